@@ -131,7 +131,7 @@ class Context:
             return value
         if (noted := self.lease.finished_stage(key)) is not None:
             return noted
-        await self.lease.save_stage(key, value)
+        await self.lease.save_stage(key, value, self.label.refers_to)
         return value
 
     async def save_with_result(self, write: Write) -> None:
@@ -217,7 +217,7 @@ class Context:
         if (finished := self.lease.finished_stage(key)) is not None:
             return self._adopt_warnings(specialist.response.model_validate(finished))
         response = self._adopt_warnings(await inner.execute(request))
-        await self.lease.save_stage(key, response.model_dump(mode="json"))
+        await self.lease.save_stage(key, response.model_dump(mode="json"), self.label.refers_to)
         return response
 
     def _open_model(self, name: str) -> Model:

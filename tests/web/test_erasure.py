@@ -3,6 +3,7 @@
 import json
 import random
 import re
+import secrets
 import sqlite3
 import subprocess
 import sys
@@ -15,6 +16,7 @@ import pytest
 from click.testing import CliRunner
 
 from footnote.backends import Backends
+from footnote.errors import HTTP_STATUS, Code, FootnoteError
 from footnote.runner import Runner
 from footnote.runs.lease import Lease
 from footnote.runs.records import Run
@@ -175,6 +177,54 @@ async def test_a_deleted_chat_leaves_no_words_of_its_campaign(
     assert await copies(campaign.SUBJECT["subject_line"])
     await call("DELETE", "chats/c")
     assert await copies(WORDS) == await copies(campaign.SUBJECT["subject_line"]) == []
+
+
+@pytest.mark.parametrize("listed_under", ["watches", "chats", "artifacts"])
+async def test_a_failed_run_keeps_no_words_of_what_was_deleted(
+    listed_under,
+    call,
+    model,
+    copies,
+    mailbox,  # noqa: F811
+):
+    fault = FootnoteError(Code.BLOCKED, f"{WORDS} was refused.")
+
+    async def failed_work():
+        if listed_under == "watches":
+            mailbox.faults["ann"] = [fault]
+            body = {"kind": "memberships", "request": {}, "schedule": "0 8 * * *"}
+            made = (await call("POST", "watches", body)).json()["id"]
+            await call("POST", f"watches/{made}/run")
+            return made
+        model.script(fault)
+        if listed_under == "chats":
+            await call("POST", "chat", {"id": (made := secrets.token_hex(4)), "message": "Hi"})
+            return made
+        body = {"action": "create", "content": "A plan."}
+        made = (await call("POST", "agents/document", body)).json()["id"]
+        body = {"action": "update", "artifact_id": made, "prompt": "Shorter"}
+        await call("POST", "agents/document", body, status=HTTP_STATUS[fault.code])
+        return made
+
+    first, second = await failed_work(), await failed_work()
+    await call("DELETE", f"{listed_under}/{first}")
+    errors = [run["error"] for run in (await call("GET", "runs")).json()["runs"] if "error" in run]
+    assert sorted((error["code"], WORDS in error["message"]) for error in errors) == [
+        ("BLOCKED", False),
+        ("BLOCKED", True),
+    ]
+    await call("DELETE", f"{listed_under}/{second}")
+    assert await copies(WORDS) == []
+
+
+async def test_a_killed_run_keeps_no_stage_of_what_was_deleted(call, backends, clock, copies):
+    body = {"action": "create", "content": "A plan."}
+    made = (await call("POST", "agents/document", body)).json()["id"]
+    run = Run(id="r", agent="document", trigger="http", created_at=clock())
+    lease = await Lease.take(backends.store("ann"), run, "hash", timedelta(minutes=1))
+    await lease.save_stage("first", WORDS, f"artifacts/{made}")
+    await call("DELETE", f"artifacts/{made}")
+    assert await copies(WORDS) == []
 
 
 async def test_deleted_memberships_leave_no_digest(call, mailbox, copies):  # noqa: F811

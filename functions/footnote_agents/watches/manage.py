@@ -7,6 +7,7 @@ from pydantic import ValidationError
 
 from footnote.backends import Backends
 from footnote.errors import Code, FootnoteError, describe_faults
+from footnote.runs.history import History
 from footnote.schemas import Schema
 from footnote.store.commits import until_written
 from footnote.store.port import Write
@@ -141,6 +142,7 @@ class Watches:
         await delete_digests(self._store, watch_id)
         await until_written(lambda: self._strike_off(watch_id))
         await delete_digests(self._store, watch_id)  # A refresh may have finished meanwhile.
+        await History(self._store).erase_unfinished_work("watches", watch_id)
         await self._store.scrub()
         return watch
 

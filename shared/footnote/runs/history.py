@@ -7,13 +7,23 @@ from contextlib import suppress
 from pydantic import JsonValue
 
 from footnote.errors import Code, FootnoteError
-from footnote.runs.records import RUN_LIFETIME, RUNS, RUNS_BY_TIME, Run, StoredRun, interrupted
+from footnote.runs.records import (
+    RUN_LIFETIME,
+    RUNS,
+    RUNS_BY_TIME,
+    UNFINISHED_WORK,
+    Run,
+    StoredRun,
+    interrupted,
+    path_of,
+)
 from footnote.store.commits import until_written
 from footnote.store.port import Write
 from footnote.store.records import Page, Store
 
 # As much as a large result, since a full file still has gaps for a small record.
 _PROBE_BYTES = 64_000
+_ERASED_MESSAGE = "The details went with what this run worked on, which has been deleted."
 
 
 class NoSuchRun(FootnoteError):
@@ -111,6 +121,20 @@ class History:
 
         with suppress(NoSuchRun):
             await self._store.update(RUNS, run_id, erased)
+
+    async def erase_unfinished_work(self, listed_under: str, record_id: str) -> None:
+        """For a record that is deleted: its runs' stages and error messages may quote it."""
+
+        def erased(stored: StoredRun | None) -> StoredRun:
+            run = _existing(stored).run
+            error = run.error and run.error.model_copy(update={"message": _ERASED_MESSAGE})
+            run = run.model_copy(update={"error": error})
+            return _existing(stored).model_copy(update={"run": run, "stages": {}})
+
+        path = path_of(listed_under, record_id)
+        async for record in self._store.scan(RUNS, UNFINISHED_WORK, path):
+            with suppress(NoSuchRun):
+                await self._store.update(RUNS, record.id, erased)
 
     async def erase_results_of(self, agent: str, blank: Mapping[str, JsonValue]) -> None:
         async for record in self._store.scan(RUNS, RUNS_BY_TIME):

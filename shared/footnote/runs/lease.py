@@ -86,13 +86,15 @@ class Lease:
     def finished_stage(self, key: str) -> JsonValue:
         return self._stages.get(key)
 
-    async def save_stage(self, key: str, result: JsonValue) -> None:
+    async def save_stage(self, key: str, result: JsonValue, refers_to: str | None = None) -> None:
         """A stage that cannot be stored is no reason to drop the run that has just paid for it."""
         async with self._writing:
             # Noted first: if this write fails or is cancelled, the next one carries the stage.
             earlier, self._stages = self._stages, {**self._stages, key: result}
+            # A run that is killed must still be found by what it worked on.
+            run = self.run.model_copy(update={"refers_to": refers_to or self.run.refers_to})
             try:
-                await self._write(stages=self._stages)
+                await self._write(run=run, stages=self._stages)
             except AlreadyRunning:
                 raise
             except FootnoteError as error:

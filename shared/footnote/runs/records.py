@@ -59,7 +59,7 @@ class Label:
 
     def refer_to(self, listed_under: str, record_id: str) -> None:
         """The first stands: a chat's turn is not about the artifact that it then writes."""
-        self.refers_to = self.refers_to or f"{listed_under}/{quote(record_id, safe='')}"
+        self.refers_to = self.refers_to or path_of(listed_under, record_id)
 
 
 class StoredRun(Schema):
@@ -93,7 +93,16 @@ class StoredRun(Schema):
 
 
 RUNS_BY_TIME: Index[StoredRun] = Index("by_time", order=lambda stored: stored.run.created_at)
-RUNS = Collection("runs", StoredRun, indexes=(RUNS_BY_TIME,), expires=True)
+UNFINISHED_WORK: Index[StoredRun] = Index(
+    "unfinished_work",
+    RUNS_BY_TIME.order,
+    group=lambda stored: stored.run.refers_to if stored.run.error or stored.stages else None,
+)
+RUNS = Collection("runs", StoredRun, indexes=(RUNS_BY_TIME, UNFINISHED_WORK), expires=True)
+
+
+def path_of(listed_under: str, record_id: str) -> str:
+    return f"{listed_under}/{quote(record_id, safe='')}"
 
 
 def about(request: Schema) -> str | None:

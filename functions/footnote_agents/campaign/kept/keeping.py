@@ -242,6 +242,7 @@ class Campaigns:
         if head.value.copied_in:
             with contextlib.suppress(NoSuchRun):
                 await History(store).delete(head.value.copied_in, also=deleting_turns_of)
+        await History(store).erase_unfinished_work("campaigns", campaign_id)
         children = await store.deleting_group(DRAFTS, BY_NUMBER, campaign_id)
         children += await store.deleting_group(PIECES, OF_CAMPAIGN, campaign_id)
         await store.delete_with_children(head, children)

@@ -74,6 +74,7 @@ async def edit(request: ArtifactRequest, ctx: Context) -> ArtifactResponse:
     else:
         head = await versions.head_of(ctx.store, request.artifact_id)
         artifact = head.value.artifact
+        ctx.label.refer_to("artifacts", artifact.id)
         _require_kind(artifact, [request.kind] if request.kind else kinds)
         ticket = await _ticket(request, ctx, artifact.version_number)
         if request.use_chat and request.prompt and artifact.chat_id:

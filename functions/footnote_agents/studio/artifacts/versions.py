@@ -150,6 +150,7 @@ async def _delete(store: Store, artifact_id: str) -> ArtifactSummary:
     async for stored in history(store, head):
         if stored.run_id:
             await History(store).erase_result(stored.run_id, _ERASED)
+    await History(store).erase_unfinished_work("artifacts", artifact_id)
     await store.delete_with_children(head, await store.deleting_group(VERSIONS, BY_NUMBER, head.id))
     return head.value.artifact
 

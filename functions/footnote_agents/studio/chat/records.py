@@ -195,6 +195,7 @@ async def _finish_deleting(store: Store, head: Record[Chat]) -> Chat:
         }
         await History(store).erase_result(run_id, blank)
         await History(store).erase_stages(run_id)
+    await History(store).erase_unfinished_work("chats", chat_id)
     await store.delete_all(await _deleting_interactions(store, chat_id))
     await store.delete_with_children(
         head, await store.deleting_group(ENTRIES, BY_POSITION, chat_id)
