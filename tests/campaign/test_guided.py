@@ -69,6 +69,13 @@ async def test_code_shortens_a_subject_with_no_second_call(runner, model, wish):
     assert subject.core_issue == "My night bus is gone."
 
 
+@pytest.mark.parametrize("wrong", ["The bus is gone due to late nights.", "Greed took the bus."])
+async def test_a_summary_in_other_words_gives_way_to_the_users(runner, model, wrong):
+    model.script({**COMPLAINT, "wrong": wrong})
+    subject = await runner.run(generate_subject, {"message": "My night bus is gone. Help Elmford."})
+    assert subject.core_issue == "My night bus is gone."
+
+
 async def test_an_inventing_request_gives_way_to_the_subject(runner, model):
     model.script({**ENDING, "ask": "Please help the 977 stranded workers."})
     response = await runner.run(generate_message, {**ISSUE, "sources": [REPORT]})

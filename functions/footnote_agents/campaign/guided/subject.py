@@ -56,6 +56,8 @@ class Complaint(Schema):
         wish = self.wish.strip(" .")
         wishes = [wish, *(wish[: gap.start()] for gap in reversed([*_CLAUSE.finditer(wish)]))]
         issues = [*sentences(self.wrong)[:1], *sentences(description)[:1]]
+        # It may open the letter, and a word of the model's own is often an invented cause.
+        issues.sort(key=lambda issue: not set(terms(issue)) <= set(terms(description)))
         whos = (self.who.strip(), "")
         for who, wanted, issue in product(whos, [part for part in wishes if " " in part], issues):
             subject = ": ".join(filter(None, (who, wanted)))
