@@ -17,6 +17,7 @@ from footnote.evidence.check.judges import choice, entailment, language_model
 from footnote.evidence.sources import Source
 from footnote.model import deberta
 from footnote.model.port import Message, Reply, Tokens
+from footnote.settings import Settings
 from footnote.settings.model_profile import EMBEDDED
 from footnote_agents import Footnote
 from footnote_agents.citations.check import check_citations
@@ -139,6 +140,15 @@ async def test_a_weak_model_is_not_asked(check, model, not_installed):
     response = await check(REWORDED)
     assert (verdicts(response), model.requests) == (["doubtful"], [])
     assert "too weak" in response.warnings[0]
+    with pytest.raises(FootnoteError, match="too weak"):
+        await check(REWORDED, judge=True)
+
+
+async def test_a_small_served_model_judges_only_when_asked_for(check, model, not_installed):
+    model.profile = Settings().profile_of("ollama:smollm2:1.7b")
+    assert (verdicts(await check(REWORDED)), model.requests) == (["doubtful"], [])
+    model.script(rulings("supported"))
+    assert verdicts(await check(REWORDED, judge=True)) == ["supported"]
 
 
 def client(runner):

@@ -105,6 +105,30 @@ def test_a_wrong_ollama_host_stops_the_start(host):
         Settings(model="ollama:a", ollama_host=host)
 
 
+@pytest.mark.parametrize(
+    ("name", "settings", "is_guided"),
+    [
+        ("ollama:smollm2:135m", {}, True),
+        ("ollama:llama3.2:1b-instruct-q4_K_M", {}, True),
+        ("openai:Qwen/Qwen2.5-1.5B-Instruct", {"openai_url": "http://localhost/v1"}, True),
+        ("openai:gemma-2b.gguf", {"openai_url": "http://localhost/v1"}, True),
+        ("openai:Qwen/Qwen2.5-7B-Instruct-1M", {"openai_url": "http://localhost/v1"}, False),
+        ("openai:a-1b", {"openai_url": REMOTE}, False),
+        ("ollama:llama3.2:3b", {}, False),
+        ("ollama:llama3.1:405b", {}, False),
+        ("ollama:gemma3:12b", {}, False),
+        ("ollama:granite-8x1b", {}, False),
+        ("ollama:llama3.2", {}, False),
+        ("ollama:llama3.2", {"guided": True}, True),
+        ("ollama:smollm2:135m", {"guided": False}, False),
+        ("gemini-3.8-flash", {"guided": True}, False),
+    ],
+)
+def test_code_leads_a_small_model(name, settings, is_guided):
+    profile = Settings(context_tokens=32768, **settings).profile_of(name)
+    assert (profile.guided, profile.room(10_000)) == (is_guided, 6000 if is_guided else 10_000)
+
+
 def test_google_search_is_the_default_only_with_gemini():
     assert Settings(model="ollama:a", gemini_key="key").search_backend == "off"
     with pytest.raises(ValueError, match="google needs Gemini"):

@@ -252,7 +252,7 @@ class ModelSession:
         self._spend(reply.tokens, len(reply.grounding.queries))
         if self.profile.guided:
             self.warn(
-                f"Written by {self.model.name}, a small open model running on this machine. "
+                f"Written by {self.model.name}, a small open model. "
                 "Gemini writes much better: set GEMINI_API_KEY to use it."
             )
         return reply

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
@@ -80,6 +81,7 @@ class Settings(EnvironmentSettings):
     openai_key: SecretStr | None = Field(default=None, validation_alias="OPENAI_API_KEY")
     ollama_host: str = Field(default="", validation_alias="OLLAMA_HOST", repr=False)
     context_tokens: int | None = Field(default=None, ge=2048, le=10_000_000)
+    guided: bool | None = None
     prices: Annotated[dict[str, tuple[float, float]], NoDecode] = Field(default_factory=dict)
     """Dollars for a million tokens read, and written, by the model's name."""
     review_model: str | None = None
@@ -300,11 +302,13 @@ class Settings(EnvironmentSettings):
         """
         provider, model_id = split_model_name(name)
         if provider == "ollama":
-            return ollama_server(model_id, self.ollama_host, self.context_tokens)
-        if provider == "openai":
+            server = ollama_server(model_id, self.ollama_host, self.context_tokens)
+        elif provider == "openai":
             key = self.openai_key.get_secret_value() if self.openai_key else ""
-            return openai_server(model_id, self.openai_url or "", key, self.context_tokens)
-        return None
+            server = openai_server(model_id, self.openai_url or "", key, self.context_tokens)
+        else:
+            return None
+        return replace(server, stated_guided=self.guided)
 
     def profile_of(self, name: str) -> Profile:
         """A model's profile, without importing its adapter."""

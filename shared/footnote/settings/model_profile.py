@@ -18,6 +18,8 @@ class Profile:
     """Takes images and PDFs as they are, and not only text."""
     guided: bool = False
     """Too weak to steer tools, pick evidence or judge, so code leads it one question at a time."""
+    can_judge: bool = True
+    """May be asked for as the judge. A guided model is never the default one."""
     slow: bool = False
     """May run on a CPU, where a sound call takes minutes."""
 
@@ -27,5 +29,13 @@ class Profile:
 
 
 HOSTED = Profile()
-# It reads some twenty tokens a second, and loses the thread of a long text.
-EMBEDDED = Profile("mistralrs", prompt_chars=6000, reads_files=False, guided=True, slow=True)
+# A guided model loses the thread of a longer text.
+GUIDED_PROMPT_CHARS = 6000
+EMBEDDED = Profile(
+    "mistralrs",
+    prompt_chars=GUIDED_PROMPT_CHARS,
+    reads_files=False,
+    guided=True,
+    can_judge=False,
+    slow=True,
+)

@@ -1,19 +1,22 @@
 """Where a model of one's own is served, and what follows from that."""
 
 import ipaddress
+import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Literal
 from urllib.parse import urlsplit
 
 from footnote.errors import SettingsError
-from footnote.settings.model_profile import Profile
+from footnote.settings.model_profile import GUIDED_PROMPT_CHARS, Profile
 
 OLLAMA_PORT = 11434
 # Ollama's smallest default. Past its window it drops the start of a prompt, with no error.
 OLLAMA_CONTEXT_TOKENS = 4096
 # About half of a window, at three characters a token. The rest is for instructions and the answer.
 _MATERIAL_CHARS_PER_TOKEN = 1.5
+_SIZE = re.compile(r"(?<![^-_:/])(\d+(?:\.\d+)?)([bm])(?![^-_:/.])", re.IGNORECASE)
+_MAX_GUIDED_PARAMETERS = 2e9
 _PRIVATE_SUFFIXES = (".localhost", ".local", ".internal", ".home.arpa")
 
 
@@ -26,6 +29,7 @@ class Server:
     base_url: str = field(repr=False)  # It may hold a password.
     key: str | None = field(default=None, repr=False)
     stated_context_tokens: int | None = None
+    stated_guided: bool | None = None
 
     @property
     def address(self) -> str:
@@ -65,12 +69,25 @@ class Server:
         return self.stated_context_tokens or usual
 
     @property
+    def is_guided(self) -> bool:
+        """Unless the operator says, by the number of parameters in a self-hosted model's name."""
+        if self.stated_guided is not None:
+            return self.stated_guided
+        sizes = [
+            float(number) * (1e9 if unit in "bB" else 1e6)
+            for number, unit in _SIZE.findall(self.model_id)
+        ]
+        # A later size is a context length or an expert's, as in "7B-Instruct-1M".
+        return self.is_self_hosted and bool(sizes) and sizes[0] <= _MAX_GUIDED_PARAMETERS
+
+    @property
     def profile(self) -> Profile:
         window = self.context_tokens
+        chars = int(window * _MATERIAL_CHARS_PER_TOKEN) if window else None
+        if self.is_guided:
+            chars = min(chars or GUIDED_PROMPT_CHARS, GUIDED_PROMPT_CHARS)
         return Profile(
-            self.provider,
-            prompt_chars=int(window * _MATERIAL_CHARS_PER_TOKEN) if window else None,
-            slow=self.is_self_hosted,
+            self.provider, prompt_chars=chars, guided=self.is_guided, slow=self.is_self_hosted
         )
 
     @property

@@ -79,9 +79,12 @@ async def _ask_by_default(
     cases: list[Case], ctx: JudgingContext, rulings: dict[Case, Ruling]
 ) -> None:
     limit = language_model.MAX_CLAIMS
-    if len(cases) > limit:
-        ctx.warn(f"The model rules on {limit} claims at most. Later ones are doubtful.")
     try:
+        if ctx.model.profile.guided:
+            ctx.warn(f"The model is too weak to be the default judge, {NO_JUDGE}.")
+            return
+        if len(cases) > limit:
+            ctx.warn(f"The model rules on {limit} claims at most. Later ones are doubtful.")
         await _ask_model(cases[:limit], ctx, rulings)
     except FootnoteError as error:
         ctx.warn(f"The model could not judge, {NO_JUDGE}. {error.message}")
@@ -99,7 +102,7 @@ async def _ask_for_all(cases: list[Case], ctx: JudgingContext, rulings: dict[Cas
 
 
 async def _ask_model(cases: list[Case], ctx: JudgingContext, rulings: dict[Case, Ruling]) -> None:
-    if ctx.model.profile.guided:
+    if not ctx.model.profile.can_judge:
         raise FootnoteError(
             Code.INVALID_REQUEST,
             "judge: the embedded model is too weak to judge. Set GEMINI_API_KEY or FOOTNOTE_MODEL.",
