@@ -142,3 +142,13 @@ async def test_a_slow_model_that_cannot_load_is_asked_once(make_runner, model):
     examined = await make_runner(search="off").run(probes.examine_live, {})
     assert [(one.ability, one.text) for one in examined.outcomes] == [("Calls", "No weights.")]
     assert examined.usage.model_calls == 1
+
+
+@pytest.mark.parametrize(("guided", "state"), [(True, "note"), (False, "fix")])
+async def test_only_a_model_that_steers_needs_tools(make_runner, model, guided, state):
+    model.profile = Profile(guided=guided, slow=True)
+    refusal = FootnoteError(Code.UNKNOWN, "It does not support tools.")
+    model.script("Hello.", "{}", refusal, "Hello.", "Hello.")
+    examined = await make_runner(search="off").run(probes.examine_live, {})
+    (tools,) = [one for one in examined.outcomes if one.ability == "Tools"]
+    assert (tools.state, tools.text) == (state, refusal.message)

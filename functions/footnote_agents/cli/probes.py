@@ -201,7 +201,10 @@ async def _tried(ctx: Context, ability: str, probe: Probe) -> Outcome:
     try:
         state, text = await probe(_Probes(ctx, model))
     except FootnoteError as error:
-        return Outcome(ability=ability, state="fix", text=error.message, code=error.code)
+        # A guided model is never offered tools.
+        is_needed = not (ability == "Tools" and model.profile.guided)
+        state = "fix" if is_needed else "note"
+        return Outcome(ability=ability, state=state, text=error.message, code=error.code)
     return Outcome(ability=ability, state=state, text=text)
 
 
