@@ -74,6 +74,13 @@ async def test_the_key_goes_to_its_own_server_and_never_to_ollama(server, own, o
     assert KEY not in repr(second)
 
 
+async def test_only_a_guided_model_is_given_a_temperature(server, open_model):
+    server.respond = completion("Hi.")
+    for name in ("ollama:llama3.2:1b", "ollama:llama3.2:3b"):
+        await open_model(name).generate(HELLO)
+    assert [sent.body.get("temperature") for sent in server.requests] == [0.15, None]
+
+
 async def test_text_for_a_local_server_passes_no_proxy(server, open_model, monkeypatch):
     for name in ("NO_PROXY", "no_proxy"):
         monkeypatch.delenv(name)

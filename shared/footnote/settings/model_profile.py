@@ -31,6 +31,8 @@ class Profile:
 HOSTED = Profile()
 # A guided model loses the thread of a longer text.
 GUIDED_PROMPT_CHARS = 6000
+# Low enough to copy quotes exactly, and above zero so that asking again gives a fresh draft.
+GUIDED_TEMPERATURE = 0.15
 EMBEDDED = Profile(
     "mistralrs",
     prompt_chars=GUIDED_PROMPT_CHARS,

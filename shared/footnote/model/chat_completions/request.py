@@ -8,6 +8,7 @@ from footnote.model.chat_completions.history import Json, wire_messages
 from footnote.model.estimates import estimate_tokens
 from footnote.model.json_schema import closed_schema, plain_schema
 from footnote.model.port import JsonSchema, Message, ModelRequest, Part, Tool
+from footnote.settings.model_profile import GUIDED_TEMPERATURE
 from footnote.settings.model_servers import Server
 
 _IMAGE_TOKENS = 500
@@ -31,6 +32,8 @@ async def build_body(server: Server, request: ModelRequest) -> Json:
         body["tools"] = [_tool(tool) for tool in request.tools]
     if request.max_output_tokens:
         body["max_tokens"] = request.max_output_tokens
+    if server.is_guided:
+        body["temperature"] = GUIDED_TEMPERATURE
     # Ollama's models think unless told not to. Any level but this is refused by those that can't.
     if server.provider == "ollama" and request.thinking == "low":
         body["reasoning_effort"] = "none"

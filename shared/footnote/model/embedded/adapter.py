@@ -16,12 +16,10 @@ from footnote.model.embedded import prompted_tools, weights
 from footnote.model.failures import EmptyAnswer, StreamCut, Truncated
 from footnote.model.json_schema import closed_schema, plain_schema
 from footnote.model.port import Delta, JsonSchema, Message, ModelRequest, Part, Reply, Tokens
-from footnote.settings.model_profile import EMBEDDED
+from footnote.settings.model_profile import EMBEDDED, GUIDED_TEMPERATURE
 
 # A small model that loops would otherwise write for an hour.
 DEFAULT_MAX_OUTPUT_TOKENS = 900
-# Low enough to copy quotes exactly, and above zero so that asking again gives a fresh draft.
-_TEMPERATURE = 0.15
 _PROGRESS_SECONDS = 10
 _LIBRARIES = ("mistralrs", "huggingface_hub", "gguf", "psutil")
 INSTALL_HINT = 'install the embedded extra (`pip install ".[embedded]"` in the checkout)'
@@ -186,7 +184,7 @@ def _chat_request(request: ModelRequest) -> Any:
         model="default",
         messages=messages,
         max_tokens=request.max_output_tokens or DEFAULT_MAX_OUTPUT_TOKENS,
-        temperature=_TEMPERATURE,
+        temperature=GUIDED_TEMPERATURE,
         grammar=json.dumps(_grammar(request.schema)) if request.schema else None,
         grammar_type="json_schema" if request.schema else None,
         # At a few tokens a second, thinking would add minutes to every call.
