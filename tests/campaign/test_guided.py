@@ -76,10 +76,25 @@ async def test_a_summary_in_other_words_gives_way_to_the_users(runner, model, wr
     assert subject.core_issue == "My night bus is gone."
 
 
-async def test_an_inventing_request_gives_way_to_the_subject(runner, model):
-    model.script({**ENDING, "ask": "Please help the 977 stranded workers."})
+async def test_a_wish_that_is_off_the_topic_gives_way_to_the_users(runner, model):
+    model.script({**COMPLAINT, "who": "", "wish": "to correct and rectify"})
+    said = "Our lift is broken. Greyfield Estates must repair it."
+    subject = await runner.run(generate_subject, {"message": said})
+    assert subject.subject_line == "Greyfield Estates must repair it"
+
+
+@pytest.mark.parametrize(
+    "ask",
+    [
+        "Please give the 977 stranded workers a bus.",
+        "Could you confirm your statement?",
+        "Please restore [my name]'s bus.",
+    ],
+)
+async def test_an_inventing_or_stray_request_gives_way_to_the_subject(runner, model, ask):
+    model.script({**ENDING, "ask": ask})
     response = await runner.run(generate_message, {**ISSUE, "sources": [REPORT]})
-    assert "977" not in response.message
+    assert ask not in response.message
     assert f"{ISSUE['subject_line']}." in response.message
 
 

@@ -21,6 +21,7 @@ from footnote.text.sentences import Span, sentences
 from footnote.text.words import terms
 from footnote_agents.campaign.draft import CLOSING_WORD, MAX_POINTS, MAX_SUBJECT_CHARS, Draft, Point
 
+_BLANK = re.compile(r"\[[^\W\d][^\[\]]*\](?!\()")
 # Where a request's reason or beneficiary begins.
 _AFTERTHOUGHT = re.compile(
     r"[,;]| [–—] | (?:for|because|since|so|as|that|which|who|after|given|on behalf|to help"
@@ -133,6 +134,10 @@ class Reviewer:
 
     def passes(self, sentence: str, faults: list[str], *, may_propose: bool = False) -> bool:
         """What it states about a named person or body is left for `judge`."""
+        for blank in _BLANK.findall(sentence):
+            if not any(blank in source.text for source in self._sources):
+                faults.append(_fault(sentence, [f"{blank} is a blank that was left to fill in."]))
+                return False
         inventions = self._guard.inventions(sentence, may_propose=may_propose)
         if inventions:
             faults.append(_fault(sentence, _reasons(inventions)))

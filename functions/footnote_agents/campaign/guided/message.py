@@ -7,7 +7,7 @@ from footnote.model.session import ModelSession
 from footnote.schemas import Schema
 from footnote.text.markers import strip_markers
 from footnote.text.sentences import sentences
-from footnote.text.words import count_words, one_line
+from footnote.text.words import count_words, one_line, terms
 from footnote_agents.campaign.guided.facts import best_facts
 from footnote_agents.campaign.guided.phrases import phrases_for
 from footnote_agents.campaign.issue import IssueRequest
@@ -49,7 +49,8 @@ async def write(
         prompt.append(Message.user(issue.subject_line))
         ending = await model.instructed(_PROMPT).structured(Ending, prompt)
         worded = "".join(sentences(one_line(strip_markers(ending.ask)))[:1])
-        review.ask = await compute(reviewer.ask, worded, review.faults, may_propose=False)
+        if set(terms(worded)) & set(terms(issue.in_users_words)):
+            review.ask = await compute(reviewer.ask, worded, review.faults, may_propose=False)
     return review
 
 

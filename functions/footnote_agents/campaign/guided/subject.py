@@ -51,16 +51,22 @@ class Complaint(Schema):
     they_are: Kind
     wish: str
 
-    def wordings(self, description: str) -> Iterator[Wording]:
+    def wordings(self, said: Sequence[str]) -> Iterator[Wording]:
         """As it was written, and then with less, since a weak model cannot shorten on request."""
+        given, parts = set(terms(" ".join(said))), sentences(said[0])
         wish = self.wish.strip(" .")
         wishes = [wish, *(wish[: gap.start()] for gap in reversed([*_CLAUSE.finditer(wish)]))]
-        issues = [*sentences(self.wrong)[:1], *sentences(description)[:1]]
+        subjects = [
+            ": ".join(filter(None, (who, wanted)))
+            for who, wanted in product((self.who.strip(), ""), wishes)
+            if " " in wanted
+        ]
+        if given.isdisjoint(terms(wish)):  # The model has lost the topic.
+            subjects = [*(part.rstrip(".") for part in parts if _is_wish(part)), *subjects]
+        issues = [*sentences(self.wrong)[:1], *parts[:1]]
         # It may open the letter, and a word of the model's own is often an invented cause.
-        issues.sort(key=lambda issue: not set(terms(issue)) <= set(terms(description)))
-        whos = (self.who.strip(), "")
-        for who, wanted, issue in product(whos, [part for part in wishes if " " in part], issues):
-            subject = ": ".join(filter(None, (who, wanted)))
+        issues.sort(key=lambda issue: not given.issuperset(terms(issue)))
+        for subject, issue in product(subjects, issues):
             yield Wording(
                 subject_line=subject[:1].upper() + subject[1:],
                 core_issue=re.sub(r"(?<=\w)[,;: ]*$", ".", issue),
@@ -77,9 +83,13 @@ class Complaint(Schema):
         lacks = {
             "Where is this happening?": not is_named,
             "Who is responsible for it?": not (is_named or has_actor),
-            "What do you want them to do?": not (_WISH.search(said) or any(map(is_request, parts))),
+            "What do you want them to do?": not any(map(_is_wish, parts)),
         }
         return [question for question, is_missing in lacks.items() if is_missing]
+
+
+def _is_wish(sentence: str) -> bool:
+    return bool(_WISH.search(sentence)) or is_request(sentence)
 
 
 async def word_subject(
@@ -88,7 +98,7 @@ async def word_subject(
     """`said` is the description, and then each piece of feedback."""
 
     def sound(complaint: Complaint) -> Wording | None:
-        return next((one for one in complaint.wordings(said[0]) if not faults(one)), None)
+        return next((one for one in complaint.wordings(said) if not faults(one)), None)
 
     messages = [
         message
