@@ -7,7 +7,7 @@ from html import escape
 
 from footnote.evidence.check.document import LEAD
 from footnote.evidence.claims import Claim, Quote
-from footnote.text.links import is_web_url
+from footnote.text.links import source_html
 from footnote_agents.citations.check import CheckedSource, CheckResponse
 
 _SIGNS = {"unsupported": "✗", "doubtful": "?", "supported": "✓", "uncited": "–"}
@@ -207,19 +207,12 @@ def _quotation(quote: Quote, source: CheckedSource) -> str:
         words, where = quote.text, f"{where}. This is Gemini's wording: the page was not read."
     return (
         f'<blockquote dir="auto">{escape(words)}</blockquote>'
-        f'<p class="hint">{_named(source)}{where}</p>'
+        f'<p class="hint">{source_html(source.num, source.title, source.url)}{where}</p>'
     )
 
 
-def _named(source: CheckedSource) -> str:
-    title = f"<bdi>{escape(source.title)}</bdi>"
-    if source.url and is_web_url(source.url):
-        title = f'<a href="{escape(source.url)}" rel="noopener noreferrer">{title}</a>'
-    return f"[{source.num}] {title}"
-
-
 def _source_entry(source: CheckedSource) -> str:
-    entry = _named(source)
+    entry = source_html(source.num, source.title, source.url)
     if source.url and source.url != source.title:  # On paper, a link does not show its address.
         entry += f' <span class="hint">{escape(source.url)}</span>'
     if source.problem:

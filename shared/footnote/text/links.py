@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from html import escape
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
@@ -66,3 +67,11 @@ def is_web_url(url: str) -> bool:
         return False
     well_formed = bool(parts.hostname) and url.isprintable() and len(url) <= MAX_URL_CHARS
     return parts.scheme in ("http", "https") and well_formed
+
+
+def source_html(number: int, title: str, url: str | None) -> str:
+    """A source as a page names it. Only a web address becomes a link."""
+    named = f"<bdi>{escape(title)}</bdi>"
+    if url and is_web_url(url):
+        named = f'<a href="{escape(url)}" rel="noopener noreferrer">{named}</a>'
+    return f"[{number}] {named}"

@@ -10,7 +10,7 @@ from string import Template
 from footnote.errors import Code, FootnoteError
 from footnote.evidence.claims import Claim
 from footnote.text.languages import likeliest_language
-from footnote.text.links import is_web_url
+from footnote.text.links import source_html
 from footnote.text.markers import MARKER
 from footnote.text.words import one_line
 from footnote_agents.campaign.kept.letter import (
@@ -49,7 +49,10 @@ def joining_page(campaign: Campaign, draft: Draft, *, with_organiser: bool) -> s
         unaddressed="" if verified else "No address is confirmed, so add one in your mail program.",
         organiser=_organiser(senders[0]) if with_organiser and senders else "",
         message="\n".join(_paragraph(part, draft) for part in paragraphs),
-        sources="".join(f"<li>{_named(source)}</li>" for source in draft.cited),
+        sources="".join(
+            f"<li>{source_html(source.num, source.title, source.url)}</li>"
+            for source in draft.cited
+        ),
         data=json.dumps(data).replace("<", "\\u003c"),
         script=script,
         script_hash=script_hash,
@@ -94,14 +97,8 @@ def _note(claim: Claim, source: DraftSource) -> str:
     )
     doubt = "" if claim.verdict == "supported" else f"Not confirmed. {' '.join(claim.problems)}"
     warning = f'<p class="doubt">{escape(doubt)}</p>' if doubt else ""
-    return f'<div class="note">{quotes}<p class="hint">{_named(source)}</p>{warning}</div>'
-
-
-def _named(source: DraftSource) -> str:
-    title = f"<bdi>{escape(source.title)}</bdi>"
-    if source.url and is_web_url(source.url):
-        title = f'<a href="{escape(source.url)}" rel="noopener noreferrer">{title}</a>'
-    return f"[{source.num}] {title}"
+    named = source_html(source.num, source.title, source.url)
+    return f'<div class="note">{quotes}<p class="hint">{named}</p>{warning}</div>'
 
 
 def _organiser(sender: Sender) -> str:
