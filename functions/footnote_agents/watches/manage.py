@@ -127,7 +127,7 @@ class Watches:
             had = {one.id for one in outlets.destinations}
             if changes.deliver is not None:
                 outlets.destinations = destinations.settled(changes.deliver, outlets.destinations)
-                writes.append(self._saving(watch_id, kept, outlets))
+                writes.append(store.saving(OUTLETS, watch_id, outlets, over=kept))
             await store.commit(writes)
             return self._detailed(stored, outlets, {one.id for one in outlets.destinations} - had)
 
@@ -171,7 +171,8 @@ class Watches:
             kept, outlets = await self._outlets(watch_id)
             outlets.feed_token = change(outlets.feed_token)
             still_there = self._store.replacing(record, record.value)
-            await self._store.commit([still_there, self._saving(watch_id, kept, outlets)])
+            saving = self._store.saving(OUTLETS, watch_id, outlets, over=kept)
+            await self._store.commit([still_there, saving])
             return outlets.feed_token
 
         return await until_written(attempt)
@@ -213,12 +214,6 @@ class Watches:
         record = await self._store.get(OUTLETS, watch_id)
         return record, record.value.model_copy(deep=True) if record else Outlets()
 
-    def _saving(self, watch_id: str, kept: Record[Outlets] | None, outlets: Outlets) -> Write:
-        store = self._store
-        return (
-            store.replacing(kept, outlets) if kept else store.creating(OUTLETS, watch_id, outlets)
-        )
-
     async def _enrolling(self, watch_id: str) -> Write:
         store = self._store
         roster = await store.get(ROSTERS, _ROSTER)
@@ -229,9 +224,7 @@ class Watches:
                 f"You may keep {self._limits.max_watches} watches. Delete one first.",
                 retryable=False,
             )
-        return (
-            store.replacing(roster, longer) if roster else store.creating(ROSTERS, _ROSTER, longer)
-        )
+        return store.saving(ROSTERS, _ROSTER, longer, over=roster)
 
     async def _strike_off(self, watch_id: str) -> None:
         store = self._store

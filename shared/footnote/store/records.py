@@ -187,6 +187,17 @@ class Store:
         write = self.putting(record.collection, record.id, value, expires_at=record.expires_at)
         return replace(write, expect=record.revision)
 
+    def saving(
+        self,
+        collection: Collection[ValueT],
+        record_id: str,
+        value: ValueT,
+        *,
+        over: Record[ValueT] | None,
+    ) -> Write:
+        """Fails unless what is stored is still what was read: that record, or none."""
+        return self.replacing(over, value) if over else self.creating(collection, record_id, value)
+
     def deleting(
         self, collection: Collection[Any], record_id: str, *, revision: str | None = None
     ) -> Write:

@@ -106,7 +106,7 @@ async def append(
     stored = StoredVersion(version=version, change_id=change_id, run_id=run_id)
     await store.commit(
         [
-            store.replacing(head, moved) if head else store.creating(ARTIFACTS, version.id, moved),
+            store.saving(ARTIFACTS, version.id, moved, over=head),
             store.creating(VERSIONS, version.version_id, stored),
         ]
     )

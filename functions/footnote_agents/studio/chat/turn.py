@@ -190,7 +190,7 @@ async def begin(
         stale = await store.deleting_group(
             ENTRIES, records.BY_POSITION, chat_id, start=chat.length, if_unchanged=True
         )
-        taking = store.replacing(head, chat) if head else store.creating(CHATS, chat_id, chat)
+        taking = store.saving(CHATS, chat_id, chat, over=head)
         asking = store.putting(ENTRIES, entry_id(chat_id, position), entry)
         # The last step may hold the outcome of the earlier attempt.
         cleared = [store.putting(ENTRIES, entry_id(chat_id, e.position), e) for e in finished[-1:]]
