@@ -9,7 +9,7 @@ from footnote.backends import Backends
 from footnote.errors import Code, FootnoteError
 from footnote.runner import Runner
 from footnote.schemas import Schema
-from footnote.transport.endpoints import Call
+from footnote.transport.endpoints import Call, origin_of
 from footnote.transport.responses import error_response
 from footnote_agents.watches.delivery.records import BY_FEED_TOKEN, OUTLETS
 from footnote_agents.watches.feed import MEDIA_TYPE, atom_feed
@@ -36,7 +36,7 @@ class FeedAddress(Schema):
 
 async def get_watch_feed(call: Call) -> Response:
     """Changes and failures as an Atom feed, without what came from Google Search."""
-    site = _origin(call.request, call.runner.backends)
+    site = origin_of(call.request, call.runner.backends.settings)
     address = site + call.request.url.path
     return _as_feed(await atom_feed(call.store, call.path("id"), site=site, address=address))
 
@@ -68,7 +68,7 @@ def private_feed_route(runner: Runner) -> Route:
                 raise FootnoteError(Code.NOT_FOUND, "There is no such feed, or it was revoked.")
             # Counted apart, so that a reader cannot use up its owner's requests.
             backends.limits.admit_request(f"feed {found[0].id}")
-            store, site = backends.store(found[0].owner), _origin(request, backends)
+            store, site = backends.store(found[0].owner), origin_of(request, backends.settings)
             address = _url(token, request, backends)
             return _as_feed(await atom_feed(store, found[0].id, site=site, address=address))
         except FootnoteError as error:
@@ -89,13 +89,8 @@ def _address(token: str | None, call: Call) -> FeedAddress:
 
 
 def _url(token: str, request: Request, backends: Backends) -> str:
-    origin = backends.section(WatchSettings).feed_origin or _origin(request, backends)
+    origin = backends.section(WatchSettings).feed_origin or origin_of(request, backends.settings)
     return f"{origin.rstrip('/')}{PRIVATE_FEEDS}/{token}"
-
-
-def _origin(request: Request, backends: Backends) -> str:
-    scheme = "https" if backends.settings.in_cloud else request.url.scheme
-    return f"{scheme}://{request.url.netloc}"
 
 
 def _as_feed(document: bytes) -> Response:

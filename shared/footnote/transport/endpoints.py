@@ -13,7 +13,14 @@ from footnote.capacity.memory import PER_BYTE, weigh
 from footnote.errors import Code, FootnoteError, describe_faults
 from footnote.runner import Runner
 from footnote.schemas import MAX_BODY_BYTES, ModelT, body_too_large, parse
+from footnote.settings import Settings
 from footnote.store.records import Store
+
+
+def origin_of(request: Request, settings: Settings) -> str:
+    """As the caller wrote it. In the cloud, TLS ends before the request reaches us."""
+    scheme = "https" if settings.in_cloud else request.url.scheme
+    return f"{scheme}://{request.url.netloc}"
 
 
 @dataclass(frozen=True)

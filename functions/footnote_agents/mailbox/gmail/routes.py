@@ -14,7 +14,7 @@ from starlette.routing import Route
 from footnote.errors import Code, FootnoteError
 from footnote.runner import Runner
 from footnote.schemas import Line, Maybe, Schema
-from footnote.transport.endpoints import Call, Endpoint
+from footnote.transport.endpoints import Call, Endpoint, origin_of
 from footnote.transport.responses import json_response
 from footnote_agents.mailbox.gmail.records import CONSENT_LIFETIME, GMAIL, GRANTS
 from footnote_agents.mailbox.settings import MailSettings
@@ -82,9 +82,9 @@ async def connect_gmail(call: Call) -> Response:
     """Start Google's consent to read your mail. Sets a cookie that the callback needs."""
     from footnote_agents.mailbox.gmail.vault import Vault
 
-    backends, url = call.runner.backends, call.request.url
-    scheme = "https" if backends.settings.in_cloud else url.scheme
-    back = backends.section(MailSettings).gmail_redirect_url or f"{scheme}://{url.netloc}{CALLBACK}"
+    backends = call.runner.backends
+    own = origin_of(call.request, backends.settings) + CALLBACK
+    back = backends.section(MailSettings).gmail_redirect_url or own
     page, state = await _connection(call.runner, call.caller.user).begin(back)
     response = json_response(ConsentPage(url=page))
     response.set_cookie(
