@@ -5,7 +5,6 @@ from datetime import datetime
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from footnote.store.records import Store
-from footnote.text.links import is_web_url
 from footnote_agents.watches.notices import UNFIT, Notice
 from footnote_agents.watches.records import DIGESTS, DIGESTS_WITH_NEWS, Change, stored_watch
 
@@ -29,7 +28,7 @@ async def atom_feed(store: Store, watch_id: str, *, site: str, address: str) -> 
     _add(SubElement(feed, "author"), "name", "Footnote")
     for record in records:
         notice, entry = Notice.of(watch, record.value), SubElement(feed, "entry")
-        link = next(filter(None, map(_link, notice.changes)), page)
+        link = next((change.link for change in notice.changes if change.link), page)
         _describe(entry, f"digest:{notice.digest_id}", notice.title, notice.created_at, link)
         _add(entry, "content", _content(notice)).set("type", "html")
     indent(feed)
@@ -56,13 +55,9 @@ def _content(notice: Notice) -> str:
     return content + (f"<p>{html.escape(notice.remark)}</p>" if notice.remark else "")
 
 
-def _link(change: Change) -> str | None:
-    return change.url if change.url and is_web_url(change.url) else None
-
-
 def _item(change: Change) -> str:
     item = html.escape(change.text)
-    if link := _link(change):
+    if link := change.link:
         item = f'<a href="{html.escape(link)}">{item}</a>'
     if change.detail:
         item += f"<br>{html.escape(change.detail)}"

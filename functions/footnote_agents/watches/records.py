@@ -9,6 +9,7 @@ from footnote.errors import Code, ErrorDetail, FootnoteError
 from footnote.schemas import Maybe, Schema, Usage
 from footnote.store.collection import Collection, Index
 from footnote.store.records import Record, Store
+from footnote.text.links import is_web_url
 from footnote_agents.watches.delivery.records import DELIVERIES, DELIVERIES_OF_WATCH
 
 DIGEST_LIFETIME = timedelta(days=90)
@@ -36,6 +37,10 @@ class Change(Schema):
     before: Maybe[str] = None
     after: Maybe[str] = None
     grounded: bool = Field(default=False, description="From Google Search, so not in the feed.")
+
+    @property
+    def link(self) -> str | None:
+        return self.url if self.url and is_web_url(self.url) else None
 
 
 class Post(Schema):

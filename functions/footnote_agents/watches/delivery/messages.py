@@ -6,7 +6,6 @@ import html
 import json
 from datetime import datetime
 
-from footnote.text.links import is_web_url
 from footnote.text.words import one_line
 from footnote_agents.watches.delivery.records import SECRET_PREFIX, Destination, DestinationType
 from footnote_agents.watches.notices import UNFIT, Notice
@@ -54,8 +53,8 @@ def _slack_text(notice: Notice) -> str:
 
 
 def _slack_entry(change: Change) -> str:
-    link = change.url if change.url and is_web_url(change.url) else None
-    return "\n".join(_as_text(line) for line in (change.text, change.detail, link) if line)
+    lines = (change.text, change.detail, change.link)
+    return "\n".join(_as_text(line) for line in lines if line)
 
 
 def _as_text(text: str) -> str:
