@@ -140,7 +140,7 @@ def _show(campaign_id: str, number: int | None) -> None:
         show_person(person, printer)
     if not (campaign.draft_count or number):
         return printer.line(f"\n{campaign.description}\n\nIt has no message yet.")
-    _, draft = _chosen(campaign_id, number)
+    draft = _with(lambda campaigns: campaigns.draft(campaign, number))
     show_message(draft, printer)
     for claim in draft.claims:
         if claim.verdict in ("doubtful", "unsupported"):
@@ -152,11 +152,7 @@ def _show(campaign_id: str, number: int | None) -> None:
 
 
 def _chosen(campaign_id: str, number: int | None) -> tuple[Campaign, Draft]:
-    async def read(campaigns: Campaigns) -> tuple[Campaign, Draft]:
-        campaign = (await campaigns.stored(campaign_id)).campaign
-        return campaign, await campaigns.draft(campaign, number)
-
-    return _with(read)
+    return _with(lambda campaigns: campaigns.with_draft(campaign_id, number))
 
 
 def _save(content: bytes, output: Path | None, name: str) -> None:

@@ -141,6 +141,10 @@ class Campaigns:
             raise FootnoteError(Code.NOT_FOUND, f"This campaign has {lack}.")
         return record.value
 
+    async def with_draft(self, campaign_id: str, number: int | None) -> tuple[Campaign, Draft]:
+        campaign = (await self.stored(campaign_id)).campaign
+        return campaign, await self.draft(campaign, number)
+
     async def change(self, campaign_id: str, changes: CampaignChanges) -> Campaign:
         await self.stored(campaign_id)
         keys = await sources.save(self._store, campaign_id, changes.sources)

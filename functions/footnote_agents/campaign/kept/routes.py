@@ -126,7 +126,7 @@ async def export_campaign(call: Call) -> Response:
     from footnote_agents.campaign.kept.joining import joining_page
 
     query = call.query(ExportQuery)
-    campaign, draft = await _chosen(call, query)
+    campaign, draft = await Campaigns(call.store).with_draft(call.path("id"), query.draft)
     page = await compute(joining_page, campaign, draft, with_organiser=query.with_organiser)
     return file_response(page.encode(), "text/html; charset=utf-8", f"{campaign.slug}.html")
 
@@ -135,14 +135,9 @@ async def download_campaign_mail(call: Call) -> Response:
     """A draft as a mail to its present recipients."""
     from footnote_agents.campaign.kept.letter import as_eml
 
-    campaign, draft = await _chosen(call, call.query(DraftQuery))
+    number = call.query(DraftQuery).draft
+    campaign, draft = await Campaigns(call.store).with_draft(call.path("id"), number)
     return file_response(as_eml(campaign, draft), "message/rfc822", f"{campaign.slug}.eml")
-
-
-async def _chosen(call: Call, query: DraftQuery) -> tuple[Campaign, Draft]:
-    campaigns = Campaigns(call.store)
-    campaign = (await campaigns.stored(call.path("id"))).campaign
-    return campaign, await campaigns.draft(campaign, query.draft)
 
 
 async def _run(step: Agent[Any, StepResponse], call: Call) -> Response:

@@ -5,7 +5,6 @@ A step runs under its agent's own name, so that agent's settings, limits and usa
 
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
-from datetime import UTC
 from typing import Any
 
 from footnote.agent import Agent, RequestT
@@ -84,7 +83,7 @@ async def _write(request: WritingStep, ctx: Context) -> StepResponse:
         first = await campaigns.draft(campaign, request.follows_up)
         if first.sent_at is None:
             raise FootnoteError(Code.INVALID_REQUEST, "Mark that message as sent first.")
-        sent_on = first.sent_at.astimezone(first.sent_at.tzinfo or UTC).date()
+        sent_on = first.sent_at.date()
         senders = [one for one in (first.sender, campaign.sender) if one]
         said = "\n\n".join(impersonal(first.message, senders)) or first.subject
         fields["follows_up"] = FirstMessage(message=said[:20_000], sent_on=sent_on)
