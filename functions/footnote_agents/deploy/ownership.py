@@ -24,7 +24,7 @@ from footnote_agents.deploy.target import (
 _OURS, _USED = f"{KEY}={MARK}", f"{ADOPTED}={MARK}"
 _LABELLED = (NAME, f"labels.{KEY}", f"labels.{ADOPTED}")
 _INHERITED = "An earlier release set this region up, so what it made gets set-up's mark."
-_DATABASE = Rows(("firestore", "databases", "list", columns(NAME)), "[(]default[)]")
+DATABASE = Rows(("firestore", "databases", "list", columns(NAME)), "[(]default[)]")
 
 
 @dataclass(frozen=True)
@@ -126,7 +126,7 @@ class Ownership:
                 yield Step(each=rows, says=says, barring=EARLIER)
         collections = ", ".join(one.name for one in discovery.collections())
         yield Step(
-            each=replace(_DATABASE, strict=True),
+            each=replace(DATABASE, strict=True),
             unless=_database_note(),
             barring=EARLIER,
             says="The database ${NAME} is not set-up's. Set-up would let the functions use "
@@ -146,7 +146,7 @@ class Ownership:
         yield Step(each=self._evidence(), given=EARLIER, says=_INHERITED)  # Sets `FOUND` too.
         yield from self._inheriting()
         note = marks.noting("adopted", "database")
-        yield Step(note, unless=_database_note(), each=_DATABASE, given=FOUND)
+        yield Step(note, unless=_database_note(), each=DATABASE, given=FOUND)
         for kind in self._kinds:
             if kind is self._repositories:  # Last, since its mark ends the evidence.
                 others = images.packages(self._target, ".+", but=self._function_names())
@@ -167,7 +167,7 @@ class Ownership:
         says = f"The role ${{DETAIL}} of ${{NAME}}. If set-up gave it, take it back:\n  {removal}"
         yield Step(each=grants(target, members), says=says)
         yield Step(
-            each=_DATABASE,
+            each=DATABASE,
             says="The database, with any TTL policies and index exemptions that set-up gave it, so "
             "documents go on expiring. `gcloud firestore fields ttls list` shows where.",
         )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from footnote.errors import Code, FootnoteError
-from footnote_agents.deploy import images, marks
+from footnote_agents.deploy import images, marks, ownership
 from footnote_agents.deploy.functions import Function
 from footnote_agents.deploy.gcloud import GcloudFailed, gcloud, listed_rows
 from footnote_agents.deploy.setup import WEB_ROLE, current_mark
@@ -29,8 +29,7 @@ def region_warning(target: Target) -> str:
 
 
 def has_database(target: Target) -> bool:
-    listing = ("firestore", "databases", "list", columns(marks.NAME))
-    return "(default)" in listed_rows(target.project, listing)
+    return "(default)" in listed_rows(target.project, ownership.DATABASE.listing)
 
 
 def require_set_up(target: Target) -> None:
@@ -103,8 +102,7 @@ def unlisted_web_users(target: Target) -> list[str]:
 
 
 def web_users(target: Target) -> list[str]:
-    query = ("projects", "get-iam-policy", target.project, "--flatten=bindings[].members")
-    rows = listed_rows(target.project, (*query, columns("bindings.members", "bindings.role")))
+    rows = listed_rows(target.project, ownership.grants(target, marks.ANY).listing)
     return sorted({row.split()[0] for row in rows if row.endswith(f" roles/{WEB_ROLE}")})
 
 
