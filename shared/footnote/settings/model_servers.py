@@ -73,12 +73,10 @@ class Server:
         """Unless the operator says, by the number of parameters in a self-hosted model's name."""
         if self.stated_guided is not None:
             return self.stated_guided
-        sizes = [
-            float(number) * (1e9 if unit in "bB" else 1e6)
-            for number, unit in _SIZE.findall(self.model_id)
-        ]
         # A later size is a context length or an expert's, as in "7B-Instruct-1M".
-        return self.is_self_hosted and bool(sizes) and sizes[0] <= _MAX_GUIDED_PARAMETERS
+        if not (self.is_self_hosted and (size := _SIZE.search(self.model_id))):
+            return False
+        return float(size[1]) * (1e9 if size[2] in "bB" else 1e6) <= _MAX_GUIDED_PARAMETERS
 
     @property
     def profile(self) -> Profile:

@@ -71,6 +71,7 @@ async def edit(request: ArtifactRequest, ctx: Context) -> ArtifactResponse:
     if request.artifact_id is None:
         change = _Change(request, ctx, await _ticket(request, ctx, base=0))
         version = await change.create(request.kind or kinds[0])
+        ctx.label.refer_to("artifacts", version.id)
     else:
         head = await versions.head_of(ctx.store, request.artifact_id)
         artifact = head.value.artifact
@@ -86,7 +87,6 @@ async def edit(request: ArtifactRequest, ctx: Context) -> ArtifactResponse:
             request = request.model_copy(update=more)
         change = _Change(request, ctx, ticket)
         version = await change.revise(head)
-    ctx.label.refer_to("artifacts", version.id)
     change.panel(version.id, version.kind, version.title).show(version.content)
     ctx.emit(ArtifactSaved(version))
     if version.content and (fault := await compute(FORMATS[version.kind].fault, version.content)):
