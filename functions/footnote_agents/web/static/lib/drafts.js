@@ -148,3 +148,11 @@ export function adoptDrafts(drafts) {
     store.delete(OWNERLESS);
   });
 }
+
+/** One field of a draft that holds an object, as a draft of its own. */
+export const partOf = (draft, name, empty = {}) => ({
+  get value() {
+    return { ...empty, ...draft.value[name] };
+  },
+  set: (changes) => draft.set({ [name]: { ...draft.value[name], ...changes } }),
+});

@@ -1,6 +1,6 @@
 // A draft's subject and message, being edited by hand.
 import { button, field, form, h } from "../../lib/dom.js";
-import { bound } from "../../lib/drafts.js";
+import { bound, partOf } from "../../lib/drafts.js";
 import { confirmed } from "../../lib/states.js";
 import { sourceLink } from "../../parts/evidence.js";
 import { reveal, submitButton } from "../../parts/layout.js";
@@ -13,12 +13,7 @@ export const sourceList = (sources) =>
   );
 
 export function editor(letter, { typed, checkEdit, draw }) {
-  const edit = {
-    get value() {
-      return typed.value.edit;
-    },
-    set: (changes) => typed.set({ edit: { ...typed.value.edit, ...changes } }),
-  };
+  const edit = partOf(typed, "edit");
   edit.set({ source_keys: letter.sources.map((source) => source.key) });
   const control = (tag, name, attributes) =>
     bound(edit, name, h(tag, { ...attributes, required: true, dir: "auto" }));

@@ -1,6 +1,6 @@
 // The first two steps: the problem, and its subject line.
 import { button, field, form, h } from "../../lib/dom.js";
-import { bound } from "../../lib/drafts.js";
+import { bound, partOf } from "../../lib/drafts.js";
 import { capitalised } from "../../lib/format.js";
 import { badge, notice, warningList } from "../../lib/states.js";
 import { usageLine } from "../../parts/evidence.js";
@@ -86,12 +86,7 @@ export function subjectStep(context) {
 function questions({ draft, typed, run, draw }) {
   const asked = draft.value.wording.questions;
   if (!asked.length || typed.value.isSkipped) return null;
-  const answers = {
-    get value() {
-      return { ...Object.fromEntries(asked.map((one) => [one, ""])), ...typed.value.answers };
-    },
-    set: (changes) => typed.set({ answers: { ...typed.value.answers, ...changes } }),
-  };
+  const answers = partOf(typed, "answers", Object.fromEntries(asked.map((one) => [one, ""])));
   const skip = async () => {
     await typed.set({ isSkipped: true });
     reveal(draw().querySelector("h2"));

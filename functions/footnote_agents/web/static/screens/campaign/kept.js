@@ -1,7 +1,7 @@
 // A campaign as the server has it, under what was typed here and is not saved yet.
 import { api } from "../../lib/api.js";
 import { button, fill, h } from "../../lib/dom.js";
-import { openDraft } from "../../lib/drafts.js";
+import { openDraft, partOf } from "../../lib/drafts.js";
 import { errorNotice, notice } from "../../lib/states.js";
 
 const SAVE_AFTER_MS = 1000;
@@ -26,12 +26,7 @@ export const addressOf = (...parts) => ["#/campaign", ...parts.filter(Boolean)].
 export const asSent = (fields) => ({ ...fields, ...(fields.search && { search: null }) });
 
 /** The sender's three fields, as a draft of their own. */
-export const senderOf = (draft) => ({
-  get value() {
-    return { name: "", location: "", story: "", ...draft.value.sender };
-  },
-  set: (changes) => draft.set({ sender: { ...draft.value.sender, ...changes } }),
-});
+export const senderOf = (draft) => partOf(draft, "sender", { name: "", location: "", story: "" });
 
 /** A draft that saves itself. `save()` resolves to whether all is saved, or shows why not. */
 export async function openKept(id, problems, signal) {
