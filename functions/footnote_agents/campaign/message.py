@@ -116,9 +116,9 @@ async def generate_message(request: MessageRequest, ctx: Context) -> MessageResp
             model, request, findings.sources, reviewer, ask=request.ask, first=first
         )
         if not has_phrases(request.description or request.core_issue):
-            ctx.warn("The embedded model can't write your language. Give a subject and a request.")
+            ctx.warn("This small model can't write your language. Give a subject and a request.")
         if request.language or request.tone:
-            ctx.warn("The embedded model only quotes you and the sources, in their own words.")
+            ctx.warn("This small model only quotes you and the sources, in their own words.")
         await reviewer.judge(review, ctx)
     else:
         shown = await compute(present, findings.sources, request.in_users_words, model.profile)
